@@ -8,7 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/scheduler"
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
-	"github.com/aws/aws-sdk-go-v2/service/sqs"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	"github.com/aws/smithy-go/middleware"
 
 	"github.com/tact-notify/tact/scripts/local/fake/lambda"
@@ -35,22 +35,22 @@ func (d directCalls) HandleInitialize(ctx context.Context, in middleware.Initial
 	}
 	call := wire.Request{Operation: middleware.GetOperationName(ctx)}
 	switch input := in.Parameters.(type) {
-	case *scheduler.CreateScheduleInput:
-		call.Service, call.Path, out.Result = wire.Scheduler, "/schedules/"+aws.ToString(input.Name), &scheduler.CreateScheduleOutput{}
-	case *sqs.SendMessageBatchInput:
-		call.Service, out.Result = wire.SQS, &sqs.SendMessageBatchOutput{}
-	case *sqs.GetQueueAttributesInput:
-		call.Service, out.Result = wire.SQS, &sqs.GetQueueAttributesOutput{}
 	case *sesv2.SendEmailInput:
-		call.Service, out.Result = wire.SES, &sesv2.SendEmailOutput{}
+		call.Service, call.Unencoded, out.Result = wire.SES, input, &sesv2.SendEmailOutput{}
+	// The members of these two have the names that they have on the wire.
+	case *scheduler.CreateScheduleInput:
+		call.Service, call.Body, out.Result = wire.Scheduler, wire.Marshal(input), &scheduler.CreateScheduleOutput{}
+		call.Path = "/schedules/" + aws.ToString(input.Name)
+	case *ssm.GetParameterInput:
+		call.Service, call.Body, out.Result = wire.SSM, wire.Marshal(input), &ssm.GetParameterOutput{}
 	default:
-		if out.Result = d.rt.embedded.Answer(in.Parameters); out.Result != nil {
-			return out, middleware.Metadata{}, nil
+		for _, answer := range [...]func(any) any{d.rt.embedded.Answer, d.rt.queues.Answer} {
+			if out.Result = answer(input); out.Result != nil {
+				return out, middleware.Metadata{}, nil
+			}
 		}
 		return next.HandleInitialize(ctx, in)
 	}
-	// The members of these have the names that they have on the wire.
-	call.Body = wire.Marshal(in.Parameters)
 	answer := d.rt.serve(ctx, call)
 	if answer.Lost || answer.Status != http.StatusOK {
 		return next.HandleInitialize(context.WithValue(ctx, answerKey{}, answer), in)

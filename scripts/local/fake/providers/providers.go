@@ -120,12 +120,14 @@ func (p *Providers) record(m Taken) {
 	if p.onTaken != nil {
 		p.onTaken(m)
 	}
-	if p.options.Outbox == nil {
+	switch p.options.Outbox {
+	case nil:
 		p.kept = append(p.kept, m)
-		return
-	}
-	if _, err := p.options.Outbox.Write(append(wire.Marshal(m), '\n')); err != nil && p.writeErr == nil {
-		p.writeErr = fmt.Errorf("write the outbox: %w", err)
+	case io.Discard:
+	default:
+		if _, err := p.options.Outbox.Write(append(wire.Marshal(m), '\n')); err != nil && p.writeErr == nil {
+			p.writeErr = fmt.Errorf("write the outbox: %w", err)
+		}
 	}
 }
 

@@ -3,13 +3,16 @@ package providers
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"mime"
 	"net/mail"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/sesv2"
+	"github.com/aws/aws-sdk-go-v2/service/sesv2/types"
 
 	"github.com/tact-notify/tact/scripts/local/fake/wire"
 	"github.com/tact-notify/tact/shared/model/channel"
@@ -25,79 +28,62 @@ const (
 
 var (
 	validTag        = regexp.MustCompile(`^[\w-]{1,256}$`)
-	validName       = regexp.MustCompile(`^[!-9;-~]+$`)
-	validValue      = regexp.MustCompile(`^[ -~]+$`)
 	reservedHeaders = []string{
 		"bcc", "cc", "content-disposition", "content-type", "date", "from",
 		"message-id", "mime-version", "reply-to", "return-path", "subject", "to",
 	}
 )
 
-type pair struct{ Name, Value string }
-
-type text struct{ Data string }
-
-type file struct {
-	FileName, ContentType, ContentTransferEncoding string
-	RawContent                                     []byte
-}
-
-type email struct {
-	FromEmailAddress string
-	ReplyToAddresses []string
-	Destination      struct{ ToAddresses []string }
-	EmailTags        []pair
-	Content          struct {
-		Simple struct {
-			Subject     text
-			Body        struct{ Text, HTML text }
-			Headers     []pair
-			Attachments []file
-		}
-	}
-}
-
 // SES implements wire.Service for SendEmail.
 func (p *Providers) SES(_ context.Context, r wire.Request) wire.Response {
-	var in email
-	if err := json.Unmarshal(r.Body, &in); err != nil {
-		return wire.Refuse(r, "BadRequestException", "The request is not a SendEmail request.")
+	in, err := wire.Input[sesv2.SendEmailInput](r)
+	if err != nil || in.Destination == nil || in.Content == nil || in.Content.Simple == nil || in.Content.Simple.Body == nil {
+		return wire.Refuse(r, "BadRequestException", "The request is not a SendEmail request with a Destination and Content.Simple.Body.")
 	}
-	if problem := in.check(); problem != "" {
+	if problem := checkEmail(in); problem != "" {
 		return wire.Refuse(r, "BadRequestException", problem)
 	}
 	content := in.Content.Simple
-	m := Taken{Channel: channel.Email, To: in.Destination.ToAddresses[0], Title: showSubject(content.Subject.Data), From: showMailbox(in.FromEmailAddress)}
-	m.Body, m.HTML = cmp.Or(content.Body.Text.Data, content.Body.HTML.Data), content.Body.HTML.Data
+	m := Taken{Channel: channel.Email, To: in.Destination.ToAddresses[0], Title: showSubject(data(content.Subject)), From: showMailbox(*in.FromEmailAddress)}
+	m.Body, m.HTML = cmp.Or(data(content.Body.Text), data(content.Body.Html)), data(content.Body.Html)
 	if len(in.ReplyToAddresses) > 0 {
 		m.ReplyTo = showMailbox(in.ReplyToAddresses[0])
 	}
 	for _, f := range content.Attachments {
-		m.Attachments = append(m.Attachments, f.FileName)
+		m.Attachments = append(m.Attachments, *f.FileName)
 	}
 	for _, h := range content.Headers {
-		switch strings.ToLower(h.Name) {
+		switch strings.ToLower(*h.Name) {
 		case "list-unsubscribe":
-			m.ListUnsubscribe = h.Value
+			m.ListUnsubscribe = *h.Value
 		case "list-unsubscribe-post":
-			m.ListUnsubscribePost = h.Value
+			m.ListUnsubscribePost = *h.Value
 		}
 	}
 	for _, tag := range in.EmailTags {
-		if tag.Name == idTag {
-			m.ID = tag.Value
+		if *tag.Name == idTag {
+			m.ID = *tag.Value
 		}
 	}
 	return p.offer(r, m, "MessageRejected", func(id string) wire.Response {
 		p.simulateMailbox(m, id)
-		return wire.JSON(map[string]string{"MessageId": id})
+		return wire.JSON(struct {
+			MessageID string `json:"MessageId"`
+		}{id})
 	})
 }
 
-func (e email) check() string {
+func data(c *types.Content) string {
+	if c == nil {
+		return ""
+	}
+	return aws.ToString(c.Data)
+}
+
+func checkEmail(e *sesv2.SendEmailInput) string {
 	content := e.Content.Simple
 	switch {
-	case !validAddress(e.FromEmailAddress):
+	case !validAddress(aws.ToString(e.FromEmailAddress)):
 		return "FromEmailAddress is missing or not a valid address."
 	case len(e.Destination.ToAddresses) != 1:
 		return "The local SES takes exactly one address in ToAddresses."
@@ -107,9 +93,9 @@ func (e email) check() string {
 		return "The local SES takes at most one valid address in ReplyToAddresses."
 	case slices.ContainsFunc(content.Attachments, badFile):
 		return "An attachment needs RawContent in BASE64, a FileName of at most 255 characters and a ContentType of at most 78."
-	case content.Body.Text.Data == "" && content.Body.HTML.Data == "":
+	case data(content.Body.Text) == "" && data(content.Body.Html) == "":
 		return "Content.Simple needs a body."
-	case strings.ContainsAny(content.Subject.Data, "\r\n"):
+	case strings.ContainsAny(data(content.Subject), "\r\n"):
 		return "Illegal header 'Subject'."
 	case len(content.Headers) > maxHeaders:
 		return "At most 15 headers are allowed."
@@ -142,9 +128,10 @@ func showMailbox(header string) string {
 }
 
 // badFile also refuses SES's default encoding, which is for 7-bit text and spoils anything else.
-func badFile(f file) bool {
-	return f.RawContent == nil || f.ContentTransferEncoding != "BASE64" || f.FileName == "" || len(f.FileName) > 255 ||
-		strings.ContainsFunc(f.FileName, unicode.IsControl) || len(f.ContentType) > 78
+func badFile(f types.Attachment) bool {
+	name := aws.ToString(f.FileName)
+	return f.RawContent == nil || f.ContentTransferEncoding != types.AttachmentContentTransferEncodingBase64 || name == "" || len(name) > 255 ||
+		strings.ContainsFunc(name, unicode.IsControl) || len(aws.ToString(f.ContentType)) > 78
 }
 
 func validAddress(text string) bool {
@@ -152,10 +139,17 @@ func validAddress(text string) bool {
 	return err == nil && !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
-func badHeader(h pair) bool {
-	return !validName.MatchString(h.Name) || !validValue.MatchString(h.Value) ||
-		len(h.Name) > maxHeaderName || len(h.Name)+len(h.Value) > maxHeaderBytes ||
-		slices.Contains(reservedHeaders, strings.ToLower(h.Name))
+func badHeader(h types.MessageHeader) bool {
+	name, value := aws.ToString(h.Name), aws.ToString(h.Value)
+	return !printable(name) || strings.ContainsAny(name, " :") || !printable(value) ||
+		len(name) > maxHeaderName || len(name)+len(value) > maxHeaderBytes ||
+		slices.Contains(reservedHeaders, strings.ToLower(name))
 }
 
-func badTag(t pair) bool { return !validTag.MatchString(t.Name) || !validTag.MatchString(t.Value) }
+func printable(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+func badTag(t types.MessageTag) bool {
+	return !validTag.MatchString(aws.ToString(t.Name)) || !validTag.MatchString(aws.ToString(t.Value))
+}

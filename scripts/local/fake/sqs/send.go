@@ -4,6 +4,8 @@ import (
 	"context"
 	"regexp"
 	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/sqs/types"
 )
 
 var entryID = regexp.MustCompile(`^[\w-]{1,80}$`)
@@ -12,7 +14,7 @@ var entryID = regexp.MustCompile(`^[\w-]{1,80}$`)
 type entry struct {
 	ID, MessageBody   string
 	DelaySeconds      int
-	MessageAttributes map[string]any
+	MessageAttributes map[string]types.MessageAttributeValue
 }
 
 func (e entry) check() *refusal {

@@ -78,10 +78,8 @@ func (s *Service) Serve(ctx context.Context, r wire.Request) wire.Response {
 	if operation == nil {
 		return wire.Unsupported(r)
 	}
-	// Only the name counts: a container reaches this address under another host.
-	name := path.Base(in.QueueURL + in.QueueName)
-	q := s.Find(name)
-	if q == nil || q.Name != name {
+	q := s.called(in.QueueURL + in.QueueName)
+	if q == nil {
 		return wire.Refuse(r, "QueueDoesNotExist", "The specified queue does not exist.")
 	}
 	out, refused := operation(ctx, q, in)
@@ -89,6 +87,15 @@ func (s *Service) Serve(ctx context.Context, r wire.Request) wire.Response {
 		return wire.Refuse(r, refused.Code, refused.Message)
 	}
 	return wire.JSON(out)
+}
+
+// called returns the queue that a call's URL or name means, or nil. Only the name counts: a container reaches this address under another host.
+func (s *Service) called(url string) *Queue {
+	name := path.Base(url)
+	if q := s.Find(name); q != nil && q.Name == name {
+		return q
+	}
+	return nil
 }
 
 type refusal struct{ Code, Message string }
@@ -167,20 +174,23 @@ func changeMessageVisibility(_ context.Context, q *Queue, in input) (any, *refus
 
 //nolint:unparam // every operation has this signature
 func getQueueAttributes(_ context.Context, q *Queue, in input) (any, *refusal) {
-	depth := q.Depth()
-	attributes := map[string]string{
-		"ApproximateNumberOfMessages":           strconv.Itoa(depth.Ready),
-		"ApproximateNumberOfMessagesNotVisible": strconv.Itoa(depth.InFlight),
-		"ApproximateNumberOfMessagesDelayed":    strconv.Itoa(depth.Delayed),
-		"VisibilityTimeout":                     strconv.Itoa(int(q.Visibility.Seconds())),
-		"QueueArn":                              q.ARN,
-	}
-	for name := range attributes {
-		if !slices.Contains(in.AttributeNames, name) && !slices.Contains(in.AttributeNames, "All") {
-			delete(attributes, name)
+	return map[string]any{"Attributes": attributesOf(q, in.AttributeNames)}, nil
+}
+
+func attributesOf[Name ~string](q *Queue, wanted []Name) map[string]string {
+	depth, attributes := q.Depth(), map[string]string{}
+	for _, a := range []struct{ name, value string }{
+		{"ApproximateNumberOfMessages", strconv.Itoa(depth.Ready)},
+		{"ApproximateNumberOfMessagesNotVisible", strconv.Itoa(depth.InFlight)},
+		{"ApproximateNumberOfMessagesDelayed", strconv.Itoa(depth.Delayed)},
+		{"VisibilityTimeout", strconv.Itoa(int(q.Visibility.Seconds()))},
+		{"QueueArn", q.ARN},
+	} {
+		if slices.Contains(wanted, Name(a.name)) || slices.Contains(wanted, "All") {
+			attributes[a.name] = a.value
 		}
 	}
-	return map[string]any{"Attributes": attributes}, nil
+	return attributes
 }
 
 func seconds(n int) time.Duration { return time.Duration(n) * time.Second }

@@ -58,8 +58,11 @@ func escape(key string) string { return strings.ReplaceAll(key, "\x00", "\x00\x0
 func hashPrefix(hash uint32) string { return string(binary.BigEndian.AppendUint32(nil, hash)) }
 
 // partitionPrefix starts every position in a partition.
-func partitionPrefix(key string) string {
-	return hashPrefix(crc32.ChecksumIEEE([]byte(key))%hashSpace) + escape(key) + terminator
+func partitionPrefix(key string) string { return string(appendPartition(nil, key)) }
+
+func appendPartition(position []byte, key string) []byte {
+	position = binary.BigEndian.AppendUint32(position, crc32.ChecksumIEEE([]byte(key))%hashSpace)
+	return append(append(position, escape(key)...), terminator...)
 }
 
 // position returns where an item belongs, or "" if it lacks a key.
@@ -70,7 +73,7 @@ func (ix *index) position(it item) string {
 		case v.kind == kindAbsent:
 			return ""
 		case i == 0:
-			position = append(position, partitionPrefix(v.data)...)
+			position = appendPartition(position, v.data)
 		default:
 			position = append(append(position, escape(v.data)...), terminator...)
 		}

@@ -14,6 +14,8 @@ type table struct {
 	definition definition
 	primary    *index
 	secondary  []*index
+	// items has the entries of primary by position, which is faster to look up.
+	items map[string]item
 }
 
 // definition is a CreateTable request.
@@ -54,7 +56,7 @@ func newTable(d definition) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &table{definition: d, primary: newIndex("", keys, nil)}
+	t := &table{definition: d, primary: newIndex("", keys, nil), items: map[string]item{}}
 	for _, ix := range d.GlobalSecondaryIndexes {
 		if err := t.addIndex(ix); err != nil {
 			return nil, err
@@ -121,10 +123,7 @@ func (t *table) checkIndexKey(name string, v value) error {
 	return nil
 }
 
-func (t *table) load(position string) item {
-	e, _ := t.primary.entries.Get(entry{position: position})
-	return e.item
-}
+func (t *table) load(position string) item { return t.items[position] }
 
 // store replaces the item at a position and returns the indexes' write units.
 func (t *table) store(position string, before, after item) (indexUnits float64) {
@@ -133,8 +132,10 @@ func (t *table) store(position string, before, after item) (indexUnits float64) 
 		return 0
 	case "":
 		t.primary.entries.Delete(entry{position: position})
+		delete(t.items, position)
 	default:
 		t.primary.entries.ReplaceOrInsert(entry{position, after})
+		t.items[position] = after
 	}
 	for _, ix := range t.secondary {
 		indexUnits += ix.replace(before, after)

@@ -2,7 +2,8 @@ package wire
 
 import (
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
+	"strconv"
 	"sync/atomic"
 )
 
@@ -15,6 +16,7 @@ type IDs struct {
 
 // Next returns a new identifier.
 func (s *IDs) Next() string {
-	h := sha256.Sum256(fmt.Appendf(nil, "%d/%d", s.Seed, s.made.Add(1)))
-	return fmt.Sprintf("%x-%x-%x-%x-%x", h[:4], h[4:6], h[6:8], h[8:10], h[10:16])
+	sum := sha256.Sum256([]byte(strconv.FormatUint(s.Seed, 10) + "/" + strconv.FormatUint(s.made.Add(1), 10)))
+	h := hex.EncodeToString(sum[:16])
+	return h[:8] + "-" + h[8:12] + "-" + h[12:16] + "-" + h[16:20] + "-" + h[20:]
 }

@@ -51,6 +51,17 @@ type Request struct {
 	// URL and Header are set for what is not AWS, Header for S3, and URL for GetSchedule.
 	URL    string
 	Header http.Header
+	// Unencoded, if set, is the SDK's input, which stands in for Body.
+	Unencoded any
+}
+
+// Input returns a call as the SDK's input, for an operation whose members have the same names on the wire.
+func Input[T any](r Request) (*T, error) {
+	if in, ok := r.Unencoded.(*T); ok {
+		return in, nil
+	}
+	in := new(T)
+	return in, json.Unmarshal(r.Body, in)
 }
 
 // Service answers the calls of one AWS service.
