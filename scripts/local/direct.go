@@ -33,16 +33,14 @@ func (d directCalls) HandleInitialize(ctx context.Context, in middleware.Initial
 	if caller := lambda.Running(ctx); ctx.Err() != nil || (caller != nil && caller.Dead()) {
 		return next.HandleInitialize(ctx, in)
 	}
-	call := wire.Request{Operation: middleware.GetOperationName(ctx)}
+	call := wire.Request{Operation: middleware.GetOperationName(ctx), Unencoded: in.Parameters}
 	switch input := in.Parameters.(type) {
 	case *sesv2.SendEmailInput:
-		call.Service, call.Unencoded, out.Result = wire.SES, input, &sesv2.SendEmailOutput{}
-	// The members of these two have the names that they have on the wire.
+		call.Service, out.Result = wire.SES, &sesv2.SendEmailOutput{}
 	case *scheduler.CreateScheduleInput:
-		call.Service, call.Body, out.Result = wire.Scheduler, wire.Marshal(input), &scheduler.CreateScheduleOutput{}
-		call.Path = "/schedules/" + aws.ToString(input.Name)
+		call.Service, call.Path, out.Result = wire.Scheduler, "/schedules/"+aws.ToString(input.Name), &scheduler.CreateScheduleOutput{}
 	case *ssm.GetParameterInput:
-		call.Service, call.Body, out.Result = wire.SSM, wire.Marshal(input), &ssm.GetParameterOutput{}
+		call.Service, out.Result = wire.SSM, &ssm.GetParameterOutput{}
 	default:
 		for _, answer := range [...]func(any) any{d.rt.embedded.Answer, d.rt.queues.Answer} {
 			if out.Result = answer(input); out.Result != nil {

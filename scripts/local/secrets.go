@@ -3,9 +3,11 @@ package local
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"path"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
 
 	"github.com/tact-notify/tact/scripts/local/fake/providers"
 	"github.com/tact-notify/tact/scripts/local/fake/wire"
@@ -20,10 +22,10 @@ var vendorSecrets = map[string]string{
 }
 
 func getParameter(_ context.Context, r wire.Request) wire.Response {
-	var in struct{ Name string }
-	if r.Operation != "GetParameter" || json.Unmarshal(r.Body, &in) != nil {
+	in, err := wire.Input[ssm.GetParameterInput](r)
+	if r.Operation != "GetParameter" || err != nil {
 		return wire.Unsupported(r)
 	}
-	value := cmp.Or(vendorSecrets[path.Base(in.Name)], WebhookSecret)
+	value := cmp.Or(vendorSecrets[path.Base(aws.ToString(in.Name))], WebhookSecret)
 	return wire.JSON(map[string]any{"Parameter": map[string]string{"Type": "SecureString", "Value": value}})
 }

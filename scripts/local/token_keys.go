@@ -3,7 +3,9 @@ package local
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
 
 	"github.com/tact-notify/tact/scripts/local/fake/wire"
 )
@@ -25,8 +27,7 @@ func (rt *Runtime) withTokenKeys(next wire.Service) wire.Service {
 	}
 	name := rt.stack.Function(apiName).Env["TACT_TOKEN_KEYS"]
 	return func(ctx context.Context, r wire.Request) wire.Response {
-		var in struct{ Name string }
-		if r.Operation != "GetParameter" || json.Unmarshal(r.Body, &in) != nil || in.Name != name {
+		if in, err := wire.Input[ssm.GetParameterInput](r); r.Operation != "GetParameter" || err != nil || aws.ToString(in.Name) != name {
 			return next(ctx, r)
 		}
 		return wire.JSON(map[string]any{"Parameter": map[string]string{"Type": "SecureString", "Value": keys()}})

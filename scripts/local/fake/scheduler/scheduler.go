@@ -3,8 +3,8 @@
 package scheduler
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,6 +13,10 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	sdk "github.com/aws/aws-sdk-go-v2/service/scheduler"
+	"github.com/aws/aws-sdk-go-v2/service/scheduler/types"
 
 	"github.com/tact-notify/tact/scripts/local/fake/sqs"
 	"github.com/tact-notify/tact/scripts/local/fake/wire"
@@ -41,32 +45,25 @@ type Service struct {
 	names sync.Map
 }
 
-type schedule struct {
-	GroupName, ClientToken, ActionAfterCompletion  string
-	ScheduleExpression, ScheduleExpressionTimezone string
-	FlexibleTimeWindow                             struct{ Mode string }
-	Target                                         struct{ Arn, RoleArn, Input string }
-}
-
 // Serve implements wire.Service.
 func (s *Service) Serve(_ context.Context, r wire.Request) wire.Response {
 	name := strings.TrimPrefix(r.Path, "/schedules/")
 	if r.Operation == "GetSchedule" {
 		return s.get(r, name)
 	}
-	var in schedule
-	if err := json.Unmarshal(r.Body, &in); err != nil {
-		return wire.Refuse(r, "ValidationException", err.Error())
-	}
-	due, err := in.check(name)
+	in, err := wire.Input[sdk.CreateScheduleInput](r)
 	if err != nil {
 		return wire.Refuse(r, "ValidationException", err.Error())
 	}
-	if in.GroupName != s.Group {
-		return wire.Fail(r, http.StatusNotFound, "ResourceNotFoundException", fmt.Sprintf("Schedule group %q does not exist.", in.GroupName))
+	due, err := check(in, name)
+	if err != nil {
+		return wire.Refuse(r, "ValidationException", err.Error())
 	}
-	queue := s.Queues.Find(in.Target.Arn)
-	if queue == nil || queue.ARN != in.Target.Arn {
+	if group := aws.ToString(in.GroupName); group != s.Group {
+		return wire.Fail(r, http.StatusNotFound, "ResourceNotFoundException", fmt.Sprintf("Schedule group %q does not exist.", group))
+	}
+	queue := s.Queues.Find(aws.ToString(in.Target.Arn))
+	if queue == nil || queue.ARN != aws.ToString(in.Target.Arn) {
 		return wire.Refuse(r, "ValidationException", "Target.Arn must be one of the stack's queues.")
 	}
 	if _, taken := s.names.LoadOrStore(name, true); taken {
@@ -75,7 +72,7 @@ func (s *Service) Serve(_ context.Context, r wire.Request) wire.Response {
 	if s.OnCreate != nil {
 		s.OnCreate(r)
 	}
-	input, remove := in.Target.Input, in.ActionAfterCompletion == "DELETE"
+	input, remove := *in.Target.Input, in.ActionAfterCompletion == "DELETE"
 	s.Time.At(due, func() {
 		if s.OnFire != nil {
 			s.OnFire(name)
@@ -101,23 +98,25 @@ func (s *Service) get(r wire.Request, name string) wire.Response {
 }
 
 // check returns when the schedule is due, or why it is refused.
-func (in schedule) check(name string) (time.Time, error) {
+func check(in *sdk.CreateScheduleInput, name string) (time.Time, error) {
 	const layout = "at(2006-01-02T15:04:05)"
-	due, err := time.Parse(layout, in.ScheduleExpression)
+	expression, target := aws.ToString(in.ScheduleExpression), cmp.Or(in.Target, &types.Target{})
+	mode := cmp.Or(in.FlexibleTimeWindow, &types.FlexibleTimeWindow{}).Mode
+	due, err := time.Parse(layout, expression)
 	switch {
-	case err != nil || len(in.ScheduleExpression) != len(layout):
-		return due, fmt.Errorf("invalid ScheduleExpression %q: use at(yyyy-mm-ddThh:mm:ss)", in.ScheduleExpression)
-	case in.ScheduleExpressionTimezone != "" && in.ScheduleExpressionTimezone != "UTC":
+	case err != nil || len(expression) != len(layout):
+		return due, fmt.Errorf("invalid ScheduleExpression %q: use at(yyyy-mm-ddThh:mm:ss)", expression)
+	case cmp.Or(aws.ToString(in.ScheduleExpressionTimezone), "UTC") != "UTC":
 		return due, errors.New("the local scheduler knows only the time zone UTC")
 	case !validName.MatchString(name):
 		return due, errors.New("a schedule's name has 1 to 64 letters, digits, hyphens, underscores and dots")
-	case !validToken.MatchString(in.ClientToken):
+	case !validToken.MatchString(aws.ToString(in.ClientToken)):
 		return due, errors.New("a ClientToken has 1 to 64 letters, digits, hyphens and underscores")
-	case in.FlexibleTimeWindow.Mode != "OFF" && in.FlexibleTimeWindow.Mode != "FLEXIBLE":
+	case mode != "OFF" && mode != "FLEXIBLE":
 		return due, errors.New("FlexibleTimeWindow.Mode must be OFF or FLEXIBLE")
-	case !validRole.MatchString(in.Target.RoleArn):
+	case !validRole.MatchString(aws.ToString(target.RoleArn)):
 		return due, errors.New("Target.RoleArn must be the ARN of a role")
-	case in.Target.Input == "" || len(in.Target.Input) > maxInput:
+	case aws.ToString(target.Input) == "" || len(*target.Input) > maxInput:
 		return due, errors.New("Target.Input must have 1 byte to 256 KB")
 	}
 	return due, nil
