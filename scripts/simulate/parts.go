@@ -15,12 +15,16 @@ import (
 // entries that were no events; they count as invalid.
 func Run(ctx context.Context, events []eventfile.Event, unread []eventfile.Problem, options Options) (*Result, error) {
 	parts := options.parts(events)
+	played := func() {}
+	if options.Progress != nil {
+		played = options.Progress(split.Count(parts))
+	}
 	if len(parts) == 1 {
-		return runOnOneStack(ctx, events, unread, options)
+		return runOnOneStack(ctx, events, unread, options, played)
 	}
 	results := make([]*Result, len(parts))
 	err := split.Run(len(parts), func(i int) (err error) {
-		results[i], err = runOnOneStack(ctx, parts[i], nil, options)
+		results[i], err = runOnOneStack(ctx, parts[i], nil, options, played)
 		return err
 	})
 	if err != nil {

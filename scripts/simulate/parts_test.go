@@ -23,10 +23,11 @@ categories:
   series: {steps: [{name: one, after: 1h}, {name: two, after: 1d, unless: engaged}]}
 triggers:
   - {detail_type: Liked, category: likes, to: "{{ detail.owner }}"}
+  - {detail_type: Posted, category: likes, topic: t1}
   - {detail_type: Ordered, category: series, to: "{{ detail.by }}", key: k0, cancel: true}
 `
 
-// mixedEvents has people who share addresses and requests, and events that are invalid or that nothing takes.
+// mixedEvents has people who share addresses, requests and topics, and events that are invalid or that nothing takes.
 func mixedEvents(t *testing.T, seed uint64, last string) []eventfile.Event {
 	random, at := rand.New(rand.NewPCG(seed, 0)), time.Date(2026, time.September, 7, 0, 0, 0, 0, time.UTC)
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
@@ -55,7 +56,11 @@ func mixedEvents(t *testing.T, seed uint64, last string) []eventfile.Event {
 		case n < 20:
 			add("Notification Engaged", `"user": %q, %s, "action": "clicked"`, user(), about)
 		case n < 40:
-			add(pick("Liked", "Liked", "Ordered", "Other", "User Updated"), `"owner": %q, "by": %q`, user(), user())
+			add(pick("Liked", "Liked", "Posted", "Ordered", "Other", "User Updated"), `"owner": %q, "by": %q`, user(), user())
+		case n < 54:
+			add(pick("Topic Followed", "Topic Followed", "Topic Unfollowed"), `"user": %q, "topic": %q`, user(), pick("t0", "t0", "t0", "t1", "t2"))
+		case n < 62:
+			add("Notification Requested", `"topic": %q, %s%s`, pick("t0", "t0", "t1", "t2", "none"), about, pick(`, "content": {"body": "Hi"}`, `, "content": {"body": "Ho"}`, ""))
 		default:
 			add("Notification Requested", `"to": %q, %s, "content": {"body": "Hi"}`, user(), about)
 		}
@@ -95,11 +100,14 @@ func TestPartsAndDirectCallsPrintWhatOneStackDoesOverHTTP(t *testing.T) {
 		if n := len(options.parts(events)); n != 3 {
 			t.Fatalf("seed %d has %d parts", seed, n)
 		}
-		var played atomic.Int32
-		options.Played = func() { played.Add(1) }
+		var left atomic.Int64
+		options.Progress = func(events int) func() {
+			left.Store(int64(events))
+			return func() { left.Add(-1) }
+		}
 		got := printed(t, events, options)
-		if played.Load() < 200 {
-			t.Errorf("%d events were counted", played.Load())
+		if options.Until.IsZero() && left.Load() != 0 {
+			t.Errorf("the progress ends with %d events left", left.Load())
 		}
 		if options.Meter = new(price.Meter); got != printed(t, events, options) {
 			t.Errorf("seed %d prints\n%s\nwant\n%s", seed, got, printed(t, events, options))
@@ -110,10 +118,13 @@ func TestPartsAndDirectCallsPrintWhatOneStackDoesOverHTTP(t *testing.T) {
 func TestWhatTiesPeopleTogetherKeepsThemOnOneStack(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ policy, event string }{
-		"pacing":        {policy: "channels: {email: {rate: 1}}"},
-		"a job":         {policy: `jobs: [{name: j, cron: "@daily", everyone: true, category: likes}]`},
-		"a send limit":  {event: `Notification Requested|"to": "u1", "category": "plain", "key": "s", "content": {"body": "Hi"}, "send_limit": {"name": "s", "size": 1}`},
-		"a topic":       {event: `Notification Requested|"topic": "t", "category": "plain", "key": "s", "content": {"body": "Hi"}`},
+		"pacing":       {policy: "channels: {email: {rate: 1}}"},
+		"a job":        {policy: `jobs: [{name: j, cron: "@daily", everyone: true, category: likes}]`},
+		"a send limit": {event: `Notification Requested|"to": "u1", "category": "plain", "key": "s", "content": {"body": "Hi"}, "send_limit": {"name": "s", "size": 1}`},
+		"everyone":     {event: `Notification Requested|"everyone": true, "category": "plain", "key": "s", "content": {"body": "Hi"}`},
+		"a trigger for a topic and a person": {policy: `  - {detail_type: Both, category: likes, topic: t0}
+  - {detail_type: Both, category: likes, to: u1}`, event: `Both|`},
+		"a where":       {event: `Notification Requested|"topic": "t0", "where": "user.locale == 'en'", "category": "plain", "key": "s", "content": {"body": "Hi"}`},
 		"a reply":       {event: `SMS Received|"from": "+12025550100", "body": "STOP"`},
 		"a refusal":     {event: `Provider Fault|"channel": "email", "fault": "reject", "times": 5`},
 		"a lost answer": {event: `Provider Fault|"channel": "email", "fault": "timeout", "times": 5`},

@@ -34,8 +34,8 @@ type Options struct {
 	Outbox io.Writer
 	// Parts is how many stacks may share the work. Only the order of a person's messages that wake at one instant can depend on it.
 	Parts int
-	// Played, if set, is called for each event that is put, concurrently if there are parts.
-	Played func()
+	// Progress, if set, is told how many events will be put, and returns what is called for each, concurrently if there are parts.
+	Progress func(events int) (played func())
 	// Archive is a folder in which to leave the archive, compacted.
 	Archive string
 	// Meter counts what the run would be charged for.
@@ -71,7 +71,7 @@ type replay struct {
 
 type skipped struct{ firstLine, count int }
 
-func runOnOneStack(ctx context.Context, events []eventfile.Event, unread []eventfile.Problem, options Options) (_ *Result, err error) {
+func runOnOneStack(ctx context.Context, events []eventfile.Event, unread []eventfile.Problem, options Options, played func()) (_ *Result, err error) {
 	setup := local.Options{Policy: options.Policy, DynamoDB: options.DynamoDB, Outbox: options.Outbox, ArchiveFolder: options.Archive, Direct: true}
 	if len(events) > 0 {
 		setup.Start, setup.JobsUntil = events[0].Time, cmp.Or(options.Until, events[len(events)-1].Time)
@@ -85,7 +85,7 @@ func runOnOneStack(ctx context.Context, events []eventfile.Event, unread []event
 		rt: rt, events: events, rows: NewCollector(rt), notes: slices.Clone(unread), invalid: len(unread),
 		lines: map[string]int{}, unhandled: map[string]*skipped{},
 	}
-	if err := r.run(ctx, options.Until, options.Played); err != nil {
+	if err := r.run(ctx, options.Until, played); err != nil {
 		return nil, fmt.Errorf("simulate at %s: %w", rt.Now().Format(time.RFC3339), err)
 	}
 	rows, err := r.rows.Finish(ctx)
@@ -121,9 +121,7 @@ func (r *replay) run(ctx context.Context, until time.Time, played func()) error 
 		if err := r.play(ctx, e); err != nil {
 			return err
 		}
-		if played != nil {
-			played()
-		}
+		played()
 	}
 	defer r.collectDeadLetters()
 	if until.IsZero() {

@@ -70,8 +70,8 @@ func (f *replayFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	bar := terminal.NewBar(cmd.ErrOrStderr(), 0)
-	comparison, err := replay.Run(cmd.Context(), traffic, against, func(events int) func() { bar.Total = events; return bar.Step })
+	bar := terminal.NewBar(cmd.ErrOrStderr())
+	comparison, err := replay.Run(cmd.Context(), traffic, against, bar.Start)
 	if bar.Clear(); err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 
 // runSimulation uses every core, and shows a bar on a terminal.
 func runSimulation(cmd *cobra.Command, events []eventfile.Event, unread []eventfile.Problem, options simulate.Options) (*simulate.Result, error) {
-	bar := terminal.NewBar(cmd.ErrOrStderr(), len(events))
+	bar := terminal.NewBar(cmd.ErrOrStderr())
 	defer bar.Clear()
-	options.Parts, options.Played = split.Wanted(len(events)), bar.Step
+	options.Parts, options.Progress = split.Wanted(len(events)), bar.Start
 	return simulate.Run(cmd.Context(), events, unread, options)
 }

@@ -17,11 +17,17 @@ type Bar struct {
 }
 
 // NewBar returns one that draws only if to is a terminal.
-func NewBar(to io.Writer, total int) *Bar {
+func NewBar(to io.Writer) *Bar {
 	if !Is(to) {
 		to = io.Discard
 	}
-	return &Bar{To: to, Total: total}
+	return &Bar{To: to}
+}
+
+// Start sets the total, and returns Step.
+func (b *Bar) Start(total int) (step func()) {
+	b.Total = total
+	return b.Step
 }
 
 // Step counts one of the total.

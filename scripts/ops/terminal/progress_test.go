@@ -7,7 +7,7 @@ import (
 
 func TestABarIsDrawnOnceForEachPercentAndOnlyOnATerminal(t *testing.T) {
 	var drawn, piped strings.Builder
-	for _, bar := range []*Bar{{To: &drawn, Total: 1000}, NewBar(&piped, 1000)} {
+	for _, bar := range []*Bar{{To: &drawn, Total: 1000}, NewBar(&piped)} {
 		for range 1003 {
 			bar.Step()
 		}

@@ -29,7 +29,7 @@ import (
 // progress is told how many events there are, and returns what is called for each, concurrently.
 func Run(ctx context.Context, t *operator.Traffic, against *policy.Policy, progress func(events int) (played func())) (*simulate.Comparison, error) {
 	inputs := inputsOf(t, against)
-	r := run{traffic: t, against: against, withheld: withheldOf(t, against), start: t.Span.Since, played: progress(len(inputs))}
+	r := run{traffic: t, against: against, withheld: withheldOf(t, against), start: t.Span.Since}
 	if len(inputs) > 0 && inputs[0].at.Before(r.start) {
 		r.start = inputs[0].at
 	}
@@ -46,6 +46,7 @@ func Run(ctx context.Context, t *operator.Traffic, against *policy.Policy, progr
 		return nil, err
 	}
 	parts := split.Events(inputs, input.event, split.Wanted(len(inputs)), earlier, against)
+	r.played = progress(split.Count(parts))
 	rows, letters := make([][]simulate.Row, len(parts)), make([][]string, len(parts))
 	err = split.Run(len(parts), func(i int) (err error) {
 		rows[i], letters[i], err = r.onOneStack(ctx, parts[i])

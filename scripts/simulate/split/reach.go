@@ -21,7 +21,12 @@ type reach struct {
 	names []string
 	// everyPart is true for a pause or a cancel for everyone, which each part can apply by itself.
 	everyPart bool
+	// follows is the topic that the person follows, and postsTo the one whose followers are asked for. Each of their parts runs that request.
+	follows, postsTo string
 }
+
+// copied reports whether more than one part may get the event.
+func (r *reach) copied() bool { return r.everyPart || r.postsTo != "" }
 
 func (r *reach) add(p *policy.Policy, e bus.Event) error {
 	if e.Source == bus.SourceSES || e.DetailType == providers.FaultType || e.DetailType == local.DeliveryLogType {
@@ -37,20 +42,22 @@ func (r *reach) add(p *policy.Policy, e bus.Event) error {
 	}
 	cancels, requests, _ := intake.Triggered(p, envelope)
 	for _, c := range cancels {
-		if commands = append(commands, c); c.User == "" { // The same event may ask for something too.
-			return errEveryone
-		}
+		commands = append(commands, c)
 	}
 	for _, request := range requests {
 		commands = append(commands, request)
 	}
-	for _, category := range p.WithGoal(e.Source, e.DetailType) {
+	goals := p.WithGoal(e.Source, e.DetailType)
+	for _, category := range goals {
 		user, _ := p.Rule(category).Goal.User(policy.TriggerEvent(envelope))
 		r.addUser(user)
 	}
 	var err error
 	for _, c := range commands {
 		err = cmp.Or(err, r.addCommand(p, c))
+	}
+	if r.copied() && len(commands)+len(goals) > 1 { // The rest of what it does would be done in each part too.
+		return errEveryone
 	}
 	return err
 }
@@ -60,8 +67,12 @@ var ownTypes = intake.Types()
 func (r *reach) addCommand(p *policy.Policy, command intake.Command) error {
 	switch c := command.(type) {
 	case intake.Request:
-		if len(c.To) == 0 || c.Limit != nil {
+		// The summary has the pages of a fan-out to everyone or with a where, which only a whole stack can give.
+		if c.Everyone || c.Where != "" || c.Limit != nil {
 			return errEveryone
+		}
+		if c.Topic != "" && c.CheckAgainst(p) == nil { // Each part would report one that the policy refuses.
+			r.postsTo = c.Topic
 		}
 		for _, to := range c.To {
 			r.addUser(to.User, to.Patches...)
@@ -80,6 +91,7 @@ func (r *reach) addCommand(p *policy.Policy, command intake.Command) error {
 		r.addUser(c.User)
 	case intake.Follow:
 		r.addUser(c.User)
+		r.follows = c.Topic
 	default:
 		return errEveryone
 	}

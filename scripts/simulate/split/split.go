@@ -20,7 +20,7 @@ func Wanted(events int) int {
 }
 
 // Events returns at most n parts, each in the order of all. People who share an event or an address are in the same one. There is a single
-// part if anything ties everyone together under one of the policies: pacing, a job, a send limit, a fan-out, a receipt, a reply or a provider's fault.
+// part if anything ties everyone together under one of the policies: pacing, a job, a send limit, a segment, a receipt, a reply or a provider's fault.
 // eventOf returns nil for what is done to the whole stack, such as a pause, and every part gets that.
 func Events[E any](all []E, eventOf func(E) *bus.Event, n int, policies ...*policy.Policy) [][]E {
 	if n <= 1 || slices.ContainsFunc(policies, func(p *policy.Policy) bool { return len(p.Rates)+len(p.Jobs) > 0 }) {
@@ -30,28 +30,56 @@ func Events[E any](all []E, eventOf func(E) *bus.Event, n int, policies ...*poli
 	if err != nil {
 		return [][]E{all}
 	}
-	ties := groups{}
-	for _, r := range reaches {
-		ties.join(r.names)
-	}
-	parts, partOf := make([][]E, n), map[string]int{}
+	homes, used := homesOf(reaches, n)
+	audiences := map[string][]bool{} // by topic, and then by part
 	for i, r := range reaches {
-		// Those about nobody stay together, so that what is said of them is said once.
-		part := 0
-		if len(r.names) > 0 {
-			group := ties.leader(r.names[0])
-			if _, known := partOf[group]; !known {
-				partOf[group] = len(partOf) % n
+		if r.follows != "" {
+			if audiences[r.follows] == nil {
+				audiences[r.follows] = make([]bool, used)
 			}
-			part = partOf[group]
+			audiences[r.follows][homes[i]] = true
 		}
+	}
+	parts := make([][]E, used)
+	for i, r := range reaches {
+		audience := audiences[r.postsTo]
 		for j := range parts {
-			if j == part || r.everyPart {
+			if r.everyPart || (audience == nil && j == homes[i]) || (audience != nil && audience[j]) {
 				parts[j] = append(parts[j], all[i])
 			}
 		}
 	}
-	return parts[:max(min(len(partOf), n), 1)]
+	return parts
+}
+
+// Count returns how many events the parts have, copies included.
+func Count[E any](parts [][]E) (n int) {
+	for _, part := range parts {
+		n += len(part)
+	}
+	return n
+}
+
+// homesOf returns the part of each event's people, and how many of the n have any.
+// Events about nobody are all in the first, so that what is said of them is said once.
+func homesOf(reaches []reach, n int) (homes []int, used int) {
+	ties := groups{}
+	for _, r := range reaches {
+		ties.join(r.names)
+	}
+	homes = make([]int, len(reaches))
+	partOf := map[string]int{}
+	for i, r := range reaches {
+		if len(r.names) == 0 {
+			continue
+		}
+		group := ties.leader(r.names[0])
+		if _, known := partOf[group]; !known {
+			partOf[group] = len(partOf) % n
+		}
+		homes[i] = partOf[group]
+	}
+	return homes, max(min(len(partOf), n), 1)
 }
 
 func reachesOf[E any](all []E, eventOf func(E) *bus.Event, policies []*policy.Policy) ([]reach, error) {
