@@ -23,7 +23,7 @@ categories:
   series: {steps: [{name: one, after: 1h}, {name: two, after: 1d, unless: engaged}]}
 triggers:
   - {detail_type: Liked, category: likes, to: "{{ detail.owner }}"}
-  - {detail_type: Posted, category: likes, topic: t1}
+  - {detail_type: Posted, category: likes, topic: t1, data: {kind: post}}
   - {detail_type: Ordered, category: series, to: "{{ detail.by }}", key: k0, cancel: true}
 `
 
@@ -124,10 +124,11 @@ func TestWhatTiesPeopleTogetherKeepsThemOnOneStack(t *testing.T) {
 		"everyone":     {event: `Notification Requested|"everyone": true, "category": "plain", "key": "s", "content": {"body": "Hi"}`},
 		"a trigger for a topic and a person": {policy: `  - {detail_type: Both, category: likes, topic: t0}
   - {detail_type: Both, category: likes, to: u1}`, event: `Both|`},
-		"a where":       {event: `Notification Requested|"topic": "t0", "where": "user.locale == 'en'", "category": "plain", "key": "s", "content": {"body": "Hi"}`},
-		"a reply":       {event: `SMS Received|"from": "+12025550100", "body": "STOP"`},
-		"a refusal":     {event: `Provider Fault|"channel": "email", "fault": "reject", "times": 5`},
-		"a lost answer": {event: `Provider Fault|"channel": "email", "fault": "timeout", "times": 5`},
+		"a post that is too large": {event: `Posted|"x": "` + strings.Repeat("x", 1_100_000) + `"`},
+		"a where":                  {event: `Notification Requested|"topic": "t0", "where": "user.locale == 'en'", "category": "plain", "key": "s", "content": {"body": "Hi"}`},
+		"a reply":                  {event: `SMS Received|"from": "+12025550100", "body": "STOP"`},
+		"a refusal":                {event: `Provider Fault|"channel": "email", "fault": "reject", "times": 5`},
+		"a lost answer":            {event: `Provider Fault|"channel": "email", "fault": "timeout", "times": 5`},
 	} {
 		events, options := mixedEvents(t, 0, c.event), Options{Policy: mixedPolicy + c.policy, Parts: 3}
 		if n := len(options.parts(events)); n != 1 {

@@ -56,7 +56,8 @@ func (r *reach) add(p *policy.Policy, e bus.Event) error {
 	for _, c := range commands {
 		err = cmp.Or(err, r.addCommand(p, c))
 	}
-	if r.copied() && len(commands)+len(goals) > 1 { // The rest of what it does would be done in each part too.
+	// Each part would do the rest of what the event asks for too, or report it as too large.
+	if r.copied() && (len(commands)+len(goals) > 1 || len(e.Detail) > intake.MaxEvent/2) {
 		return errEveryone
 	}
 	return err

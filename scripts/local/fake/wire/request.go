@@ -55,7 +55,7 @@ type Request struct {
 	Unencoded any
 }
 
-// Input returns a call as the SDK's input, for an operation whose members have the same names on the wire.
+// Input returns a call as the SDK's input, for an operation whose members have the same names on the wire. One with a timestamp is refused.
 func Input[T any](r Request) (*T, error) {
 	if in, ok := r.Unencoded.(*T); ok {
 		return in, nil
