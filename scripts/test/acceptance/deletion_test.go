@@ -136,3 +136,62 @@ func TestAPersonWhoComesBackKeepsOnlyWhatIsNew(t *testing.T) {
 	w.want("u/old", "dropped unknown_user")
 	w.wantTaken(2)
 }
+
+func TestAMessageThatTheErasureMissedGivesNoSlotToAPersonWhoIsBack(t *testing.T) {
+	t.Parallel()
+	w := start(t, local.Options{Policy: "defaults: {daily_cap: 2}"})
+	w.user("u", reach["email"])
+	w.send("u", "first")
+	w.pass(time.Minute)
+	// The message is stored after the erasure has listed the items, and before it removes the ledger.
+	listed, admitting, sending := false, true, true
+	w.intercept = func(c *local.Call) local.Fault {
+		switch {
+		case admitting && c.Operation == "TransactWriteItems":
+			admitting = false
+			c.Sleep(2 * time.Second)
+		case c.Operation == "Query":
+			listed = true
+		case listed && c.Operation == "DeleteItem":
+			listed = false
+			c.Sleep(2 * time.Second)
+		case sending && c.Function == "sender":
+			sending = false
+			c.Sleep(8 * time.Second)
+		}
+		return local.Pass
+	}
+	w.send("u", "missed")
+	w.pass(time.Second)
+	w.deleteUser("u")
+	w.pass(5 * time.Second)
+	w.user("u", reach["email"])
+	w.pass(time.Minute)
+	w.want("u/missed", "dropped unknown_user")
+	for _, key := range []string{"a", "b", "c"} {
+		w.send("u", key)
+		w.pass(time.Second)
+	}
+	w.rest()
+	w.want("u/c", "dropped daily_cap")
+	w.wantTaken(3)
+}
+
+func TestALateReportFromBeforeADeletionDoesNotMakeTheErasureForgetNewOnes(t *testing.T) {
+	t.Parallel()
+	w, red := start(t, local.Options{}), obj{"state": obj{"key": "light", "value": "red"}}
+	w.user("u", reach["email"])
+	w.pass(time.Minute)
+	w.deleteUser("u")
+	w.pass(time.Second)
+	w.user("u", reach["email"])
+	w.emitAsOf(noon, event.TypeNotificationRequested, merged(request("u", "late"), red))
+	w.pass(time.Second)
+	w.send("u", "new", red)
+	w.pass(time.Hour)
+	w.send("u", "again", red)
+	w.rest()
+	w.want("u/late", "dropped unknown_user")
+	w.want("u/again", "dropped unchanged")
+	w.wantTaken(1)
+}

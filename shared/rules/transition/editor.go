@@ -49,6 +49,9 @@ func (e *editor) release() {
 
 // stop ends a message that will not be handed off again.
 func (e *editor) stop(reason message.Reason, detail string) {
+	if reason == message.UnknownUser { // The ledger that counted it may be erased, and another must not pay it back.
+		e.Message.SpentSlots = slices.Clone(e.Message.Slots)
+	}
 	e.release()
 	switch failed := e.Message.LastReplaced(); {
 	case e.Message.MaybeSent:

@@ -16,6 +16,8 @@ func (e *editor) updateState() {
 	}
 	s, was, m := *e.State, e.before.Message, e.Message
 	switch {
+	case was.Status == message.Undecided && !m.Requested.After(e.Person.Deleted):
+		return // It would date the item to before the deletion, and the erasure would take later reports with it.
 	case was.Status == message.Undecided:
 		e.applyReport(&s)
 	case m.Status == message.Sending:
