@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/tact-notify/tact/scripts/local"
+	"github.com/tact-notify/tact/scripts/test/soak/check"
 	"github.com/tact-notify/tact/scripts/test/soak/scenario"
 	"github.com/tact-notify/tact/shared/adapter/archive"
 	"github.com/tact-notify/tact/shared/handler/archiver"
@@ -113,7 +114,7 @@ func (a *archiveTrial) judge(ctx context.Context) error {
 			row := rowText(m.Key+m.Step, m.User, string(m.Status), string(m.Reason))
 			missing[row]++
 			// A compaction before the person came back has erased what came while they were deleted.
-			optional[row] = !p.Deleted.IsZero() && m.Reason == message.UnknownUser
+			optional[row] = !p.Deleted.IsZero() && (m.Reason == message.UnknownUser || !a.wasBack(m.User, p.Deleted, m.Created))
 		}
 	}
 	for key, data := range a.rt.Bucket().Objects() {
@@ -135,6 +136,13 @@ func (a *archiveTrial) judge(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// wasBack reports whether an update from after a person's deletion had been applied by t.
+func (a *archiveTrial) wasBack(user string, deleted, t time.Time) bool {
+	return slices.ContainsFunc(a.History.Profiles, func(p *check.Profile) bool {
+		return p.User == user && !p.Deleted && p.At.After(deleted) && !p.Applied.IsZero() && !p.Applied.After(t)
+	})
 }
 
 // rowText leaves out how far an open message has come, which changes without a decision.
