@@ -111,7 +111,8 @@ func (j *judge) goals() {
 			const overtaking = 5
 			later := count(alike, func(o Record) bool { return o.exposed() && o.Ended.After(record.Ended) && !o.Created.After(g.Applied) })
 			inTime := record.Ended.Add(invocation).Before(g.At) && g.At.Sub(calls[0].Start.Add(-invocation)) < j.category(r).GoalWithin
-			if inTime && later < overtaking && !slices.ContainsFunc(alike, func(o Record) bool { return !o.Converted.IsZero() && !o.Ended.Before(calls[0].Start) }) {
+			begun := calls[0].Start.Truncate(time.Millisecond) // as a record's times are
+			if inTime && later < overtaking && !slices.ContainsFunc(alike, func(o Record) bool { return !o.Converted.IsZero() && !o.Ended.Before(begun) }) {
 				j.fail(Assigned, record.Candidate, "was followed by a goal event at %s, which counted for nothing", stamp(g.At))
 			}
 		}
