@@ -42,7 +42,7 @@ func scoreSimulator(tb testing.TB, card *scorecard) {
 	card.table(fmt.Sprintf("tact simulate, on %d cores", runtime.GOMAXPROCS(0)), "Wall, s", "CPU, s", "Peak, MB", "Ratio")
 	card.row(append(middle(then).cells("10,000 candidates, first release"), "")...)
 	speed := medianOf(speeds)
-	card.row(append(short.cells("10,000 candidates"), judgedCell(tb, "simulate's speed", fmt.Sprintf("%.2f times as fast (>= 1.25), %.2f by CPU", speed, medianOf(thrift)), speed >= 1.25))...)
+	card.row(append(short.cells("10,000 candidates"), judgedCell(tb, "simulate's speed", fmt.Sprintf("%.2f times as fast (>= 1.5), %.2f by CPU", speed, medianOf(thrift)), speed >= 1.5))...)
 	card.row(append(long.cells("100,000 candidates"), cellAtMost(tb, "growth of simulate's time", "%.1f times the CPU", long.cpu/short.cpu, 13))...)
 	cellAtMost(tb, "simulate's memory", "%.0f", long.peakMB, 1000)
 }
