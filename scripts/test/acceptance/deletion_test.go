@@ -139,13 +139,45 @@ func TestAPersonWhoComesBackKeepsOnlyWhatIsNew(t *testing.T) {
 
 func TestAMessageThatTheErasureMissedGivesNoSlotToAPersonWhoIsBack(t *testing.T) {
 	t.Parallel()
-	w := start(t, local.Options{Policy: "defaults: {daily_cap: 2}"})
-	w.user("u", reach["email"])
-	w.send("u", "first")
-	w.pass(time.Minute)
-	// The message is stored after the erasure has listed the items, and before it removes the ledger.
+	for _, c := range []struct {
+		name, end   string
+		missed, new obj
+	}{
+		{"at its last look", "dropped unknown_user", nil, nil},
+		{"replaced by a report", "dropped superseded", obj{"state": obj{"key": "light", "value": "red"}}, obj{"state": obj{"key": "light", "value": "green"}}},
+		{"replaced by its collapse key", "dropped superseded", obj{"collapse_key": "score"}, obj{"collapse_key": "score"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			w := start(t, local.Options{Policy: "defaults: {daily_cap: 2}"})
+			w.user("u", reach["email"])
+			w.send("u", "first")
+			w.pass(time.Minute)
+			w.intercept = storeDuringErasure()
+			w.send("u", "missed", c.missed)
+			w.pass(time.Second)
+			w.deleteUser("u")
+			w.pass(5 * time.Second)
+			w.user("u", reach["email"])
+			w.pass(time.Second)
+			w.send("u", "a", c.new)
+			w.pass(time.Minute)
+			w.want("u/missed", c.end)
+			for _, key := range []string{"b", "c"} {
+				w.send("u", key)
+				w.pass(time.Second)
+			}
+			w.rest()
+			w.want("u/c", "dropped daily_cap")
+			w.wantTaken(3)
+		})
+	}
+}
+
+// storeDuringErasure has the next message stored after an erasure has listed the items and before it removes the ledger, and holds its sender up.
+func storeDuringErasure() local.Interceptor {
 	listed, admitting, sending := false, true, true
-	w.intercept = func(c *local.Call) local.Fault {
+	return func(c *local.Call) local.Fault {
 		switch {
 		case admitting && c.Operation == "TransactWriteItems":
 			admitting = false
@@ -161,20 +193,6 @@ func TestAMessageThatTheErasureMissedGivesNoSlotToAPersonWhoIsBack(t *testing.T)
 		}
 		return local.Pass
 	}
-	w.send("u", "missed")
-	w.pass(time.Second)
-	w.deleteUser("u")
-	w.pass(5 * time.Second)
-	w.user("u", reach["email"])
-	w.pass(time.Minute)
-	w.want("u/missed", "dropped unknown_user")
-	for _, key := range []string{"a", "b", "c"} {
-		w.send("u", key)
-		w.pass(time.Second)
-	}
-	w.rest()
-	w.want("u/c", "dropped daily_cap")
-	w.wantTaken(3)
 }
 
 func TestALateReportFromBeforeADeletionDoesNotMakeTheErasureForgetNewOnes(t *testing.T) {

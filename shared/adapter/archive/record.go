@@ -44,7 +44,7 @@ func compareRecords(a, b Record) int {
 
 // Erased reports whether a person's deletion covers what goes back to a time. The profile may be nil.
 func Erased(p *person.Profile, origin time.Time) bool {
-	return p != nil && !p.Deleted.IsZero() && (!p.Exists() || !origin.After(p.Deleted))
+	return p != nil && p.DeletionCovers(origin)
 }
 
 // messageDocument adds what the table keeps beside a message's document.

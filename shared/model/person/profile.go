@@ -74,6 +74,11 @@ type Profile struct {
 // Exists reports whether the person was described and not deleted since.
 func (p *Profile) Exists() bool { return p.Updated.After(p.Deleted) }
 
+// DeletionCovers reports whether the person is deleted, or was at or after origin.
+func (p *Profile) DeletionCovers(origin time.Time) bool {
+	return !p.Deleted.IsZero() && (!p.Exists() || !origin.After(p.Deleted))
+}
+
 func (p *Profile) clone() *Profile {
 	c := *p
 	c.Push, c.Suppressed, c.Stamps = copyOf(p.Push), copyOf(p.Suppressed), copyOf(p.Stamps)

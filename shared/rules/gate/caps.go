@@ -95,7 +95,7 @@ func checkCaps(f Facts) Verdict {
 // hasSlot reports whether the message has a slot in the counter, or inherits one.
 func (f Facts) hasSlot(counter message.Counter) bool {
 	if p := f.Replaced(); p != nil {
-		return slices.Contains(p.Slots, counter) && !slices.Contains(p.SpentSlots, counter)
+		return slices.Contains(p.Slots, counter) && !slices.Contains(p.SpentSlots, counter) && !f.Person.DeletionCovers(p.Requested)
 	}
 	return slices.Contains(f.Message.Slots, counter)
 }

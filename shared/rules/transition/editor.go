@@ -41,6 +41,9 @@ func (e *editor) takeSlots(limits []gate.Cap) {
 
 // release gives back all that the message holds, unless it may have been sent.
 func (e *editor) release() {
+	if e.Person.DeletionCovers(e.Message.Requested) { // The ledger that counted it may be erased, and another must not pay it back.
+		e.Message.SpentSlots = slices.Clone(e.Message.Slots)
+	}
 	e.takeSlots(nil)
 	if !e.Message.MaybeSent && e.Message.LastReplaced() == nil {
 		e.Message.LimitUnit = 0
@@ -49,9 +52,6 @@ func (e *editor) release() {
 
 // stop ends a message that will not be handed off again.
 func (e *editor) stop(reason message.Reason, detail string) {
-	if reason == message.UnknownUser { // The ledger that counted it may be erased, and another must not pay it back.
-		e.Message.SpentSlots = slices.Clone(e.Message.Slots)
-	}
 	e.release()
 	switch failed := e.Message.LastReplaced(); {
 	case e.Message.MaybeSent:
