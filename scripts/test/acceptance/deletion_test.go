@@ -145,6 +145,7 @@ func TestAMessageThatTheErasureMissedGivesNoSlotToAPersonWhoIsBack(t *testing.T)
 	}{
 		{"at its last look", "dropped unknown_user", nil, nil},
 		{"replaced by a report", "dropped superseded", obj{"state": obj{"key": "light", "value": "red"}}, obj{"state": obj{"key": "light", "value": "green"}}},
+		{"replaced by the same report", "dropped superseded", obj{"state": obj{"key": "light", "value": "red"}}, obj{"state": obj{"key": "light", "value": "red"}}},
 		{"replaced by its collapse key", "dropped superseded", obj{"collapse_key": "score"}, obj{"collapse_key": "score"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -163,6 +164,7 @@ func TestAMessageThatTheErasureMissedGivesNoSlotToAPersonWhoIsBack(t *testing.T)
 			w.send("u", "a", c.new)
 			w.pass(time.Minute)
 			w.want("u/missed", c.end)
+			w.want("u/a", "accepted")
 			for _, key := range []string{"b", "c"} {
 				w.send("u", key)
 				w.pass(time.Second)

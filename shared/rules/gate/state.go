@@ -69,7 +69,8 @@ func (f Facts) Stale() bool {
 // RepeatsPrevious reports whether a new message's value is already on its way.
 func (f Facts) RepeatsPrevious() bool {
 	p := f.Previous
-	return p != nil && f.State != nil && p.State.Value == f.Message.State.Value && (p.Status == message.Sending || f.PreviousEnd() == message.Superseded)
+	return p != nil && f.State != nil && p.State.Value == f.Message.State.Value && !f.Person.DeletionCovers(p.Requested) &&
+		(p.Status == message.Sending || f.PreviousEnd() == message.Superseded)
 }
 
 // PreviousEnd is why Previous ends if the new message takes its place. It may have
