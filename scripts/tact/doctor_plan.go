@@ -94,9 +94,11 @@ func showPlan(p *terminal.Page, plan doctor.Plan) {
 		switch {
 		case s.Have == nil && s.Assumed:
 			verdict, have = "check", "?"
+		case s.Have == nil:
+			verdict = "set"
 		case s.Assumed:
 			have = strconv.Itoa(*s.Have) + "?"
-		case s.Have != nil:
+		default:
 			have = strconv.Itoa(*s.Have)
 		}
 		p.Row(verdict, s.Name, have, s.Need, s.Fix)

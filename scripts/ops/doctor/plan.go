@@ -107,11 +107,12 @@ func (p *planner) addParameter(name string, need int) {
 	})
 }
 
-// addRate asks for a rate even where none is set, since the quotas below hold only at that rate.
+// addRate asks for a rate even where none is set, since a fan-out would outrun the provider. The rate outlasts
+// the fan-out and paces urgent messages too, so a small plan's need is no value to set.
 func (p *planner) addRate() {
 	s := Setting{
 		Kind: "policy", Name: fmt.Sprintf("channels.%s.rate", p.Channel), Assumed: true, Need: p.size.Rate,
-		Fix: fmt.Sprintf("set it to %d once the provider takes that many a second, and run tact policy apply", p.size.Rate),
+		Fix: fmt.Sprintf("set it to all that the provider takes in a second, at least %d, and run tact policy apply", p.size.Rate),
 	}
 	if p.inspection != nil {
 		if inForce, err := p.policy(); err == nil {

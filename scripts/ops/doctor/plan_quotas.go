@@ -58,7 +58,9 @@ func (p *planner) addProviderQuotas(ctx context.Context) {
 }
 
 func (p *planner) addSESQuotas(ctx context.Context) {
-	rate, daily := quota("SES: sending rate", 0, p.size.Rate, inServiceQuotas), quota("SES: sending quota for 24 hours", 0, p.Followers, inServiceQuotas+", on top of your other mail")
+	const secondsInDay = 24 * 60 * 60
+	rate := quota("SES: sending rate", 0, p.size.Rate, inServiceQuotas)
+	daily := quota("SES: sending quota for 24 hours", 0, min(p.Followers, p.size.Rate*secondsInDay), inServiceQuotas+", on top of your other mail")
 	if p.hasAccount() {
 		if account, err := sesv2.NewFromConfig(p.AWS).GetAccount(ctx, &sesv2.GetAccountInput{}); err == nil && account.SendQuota != nil {
 			rate.read(int(account.SendQuota.MaxSendRate))

@@ -59,6 +59,19 @@ func TestAPlanReadsTheAccountAndIsMetOnceItIsFollowed(t *testing.T) {
 	}
 }
 
+func TestASlowPlanAsksForNeitherASlowChannelNorAllItsMailInADay(t *testing.T) {
+	t.Parallel()
+	a := newAccount(t)
+	a.answers["DescribeTable"] = denied
+	plan := a.plan(doctor.Goal{Followers: 1_000_000, Within: 48 * time.Hour, Channel: channel.Email})
+	if rate := plan["channels.email.rate"]; rate.Need != 8 || !strings.Contains(rate.Fix, "all that the provider takes in a second, at least 8") {
+		t.Errorf("the rate is %+v", rate)
+	}
+	if daily := plan["SES: sending quota for 24 hours"].Need; daily != 691_200 {
+		t.Errorf("8 a second are said to need %d a day", daily)
+	}
+}
+
 func TestAPlanSaysWhatItCouldNotRead(t *testing.T) {
 	t.Parallel()
 	a := newAccount(t)
