@@ -39,7 +39,7 @@ func (f *doctorFlags) runLive(cmd *cobra.Command, _ []string) error {
 	report := live.Run(cmd.Context(), stack, progress)
 	failed := slices.IndexFunc(report.Checks, func(hop doctor.Finding) bool { return hop.Status != doctor.OK })
 	err = f.print(cmd, report, func(p *terminal.Page) {
-		if showFindings(p, report); failed >= 0 {
+		if showFindings(p, report); failed >= 0 && cmd.Context().Err() == nil {
 			p.Linef("The first hop that failed is %s.", report.Checks[failed].Check)
 		}
 	})

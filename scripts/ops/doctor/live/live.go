@@ -69,7 +69,9 @@ func Run(ctx context.Context, stack *operator.Stack, progress func(doctor.Findin
 		f, err := check(r, ctx)
 		if err != nil {
 			f = doctor.Unchecked(err)
-			f.Status = doctor.Fail
+			if f.Status = doctor.Fail; ctx.Err() != nil {
+				f.Detail, f.Fix = "not checked: the run was interrupted", "run tact doctor --live again"
+			}
 		}
 		f.Check = name
 		report.Checks = append(report.Checks, f)

@@ -203,7 +203,7 @@ func TestAnInterruptedRunFailsAndStillErases(t *testing.T) {
 			interrupt()
 		}
 	})
-	if got := failures(report); len(got) != 1 || got[0].Check != "wake" || !got[0].Unchecked {
+	if got := failures(report); len(got) != 1 || got[0].Check != "wake" || !got[0].Unchecked || !strings.Contains(got[0].Detail, "interrupted") {
 		t.Errorf("got %+v", report.Checks)
 	}
 	wantNobodyLeft(t, rt)
