@@ -45,7 +45,7 @@ fuzz:
 demo:
 	@go run ./scripts/tact simulate events/scenarios/day.jsonl --policy events/scenarios/day.yaml
 
-# 10,000 and 100,000 followers; docs/internals/scale.md has the figures. It takes about 2 minutes.
+# 10,000 and 100,000 followers; docs/internals/scale.md has the figures, and the time that it takes.
 bench-fanout:
 	go test -run '^$$' -bench '^BenchmarkFanout$$' -benchtime 1x -timeout 30m ./scripts/test/bench
 
