@@ -16,7 +16,7 @@ func (j *judge) account(r *Request, user string) {
 		j.fail(Accounted, c, "has no record")
 	case record.Ended.IsZero():
 		j.fail(Accounted, c, "is still %s", record.Status)
-	case record.Reason == "unknown_user" && j.erasable(c): // Left by a repeat of what was erased.
+	case j.leftByRepeat(record):
 	case !j.agrees(record, taken):
 		j.fail(Accounted, c, "is recorded as %s %s; taken by a provider: %t", record.Status, record.Reason, taken)
 	case (record.Status == "dropped" || record.Status == "rejected") && !j.justified(r, record):
@@ -28,6 +28,11 @@ func (j *judge) account(r *Request, user string) {
 	case j.dawdled(r, record):
 		j.fail(Accounted, c, "was still open until %s, with nothing against it", stamp(record.Ended))
 	}
+}
+
+// leftByRepeat reports whether a record may be that of a request which came again after it was erased.
+func (j *judge) leftByRepeat(record Record) bool {
+	return record.Reason == "unknown_user" && j.erasable(record.Candidate)
 }
 
 func (j *judge) agrees(record Record, taken bool) bool {
@@ -42,7 +47,8 @@ func (j *judge) agrees(record Record, taken bool) bool {
 		return j.Shaken[record.Candidate]
 	case "merged":
 		head, kept := j.records[Candidate{record.User, record.Into}]
-		return taken || head.Status == "unknown" || (!kept && j.deletion(record.User) != nil)
+		erased := (!kept && j.deletion(record.User) != nil) || (kept && j.leftByRepeat(head))
+		return taken || head.Status == "unknown" || (erased && len(j.callsFor(record.Candidate, j.Calls)) > 0)
 	}
 	return !taken && (record.Status == "dropped" || record.Status == "rejected")
 }

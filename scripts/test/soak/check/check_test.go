@@ -82,6 +82,22 @@ func (h doctored) merge(keys ...string) {
 	h.Calls[0].Keys, h.Records[1].Into = keys, "k0"
 }
 
+// eraseHead has k0 head a digest that gets no answer, and then erases k0 by a late deletion from before k1.
+func (h doctored) eraseHead(keys ...string) {
+	h.merge(keys...)
+	h.Calls[0].Taken, h.Shaken[Candidate{"u", "k0"}] = time.Time{}, true
+	h.Requests[0].Input = applied(-time.Hour)
+	h.update(Profile{Deleted: true}, -30*time.Minute)
+	h.Profiles[1].Applied = after(time.Second)
+	h.update(Profile{Zone: time.UTC}, -20*time.Minute)
+	h.Records = h.Records[1:]
+}
+
+// repeatHead has k0 come again after its erasure.
+func (h doctored) repeatHead() {
+	h.Records = append(h.Records, Record{Candidate: Candidate{"u", "k0"}, Status: "dropped", Reason: "unknown_user", Created: after(time.Hour), Ended: after(time.Hour)})
+}
+
 func (h doctored) draft(at ...time.Duration) {
 	for _, d := range at {
 		h.Drafts = append(h.Drafts, Draft{Candidate{"u", "k1"}, after(d), after(d)})
@@ -135,6 +151,10 @@ func TestDoctoredHistories(t *testing.T) {
 		"to someone else":           {Once, func(h doctored) { h.Calls = append(h.Calls, Call{User: "v", Keys: []string{"k1"}}) }},
 		"a digest":                  {none, func(h doctored) { h.merge("k0", "k1") }},
 		"a member counted twice":    {Once, func(h doctored) { h.merge("k0", "k1", "k1") }},
+		"an erased head":            {none, func(h doctored) { h.eraseHead("k0", "k1") }},
+		"an erased head, repeated":  {none, func(h doctored) { h.eraseHead("k0", "k1"); h.repeatHead() }},
+		"lost with an erased head":  {Accounted, func(h doctored) { h.eraseHead("k0") }},
+		"lost with a repeated head": {Accounted, func(h doctored) { h.eraseHead("k0"); h.repeatHead() }},
 		"a member left out":         {Accounted, func(h doctored) { h.merge("k0") }},
 		"a new value":               {none, func(h doctored) { h.report("green", second) }},
 		"the same value again":      {Once, func(h doctored) { h.report("red", second) }},
