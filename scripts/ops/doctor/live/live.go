@@ -69,7 +69,8 @@ func Run(ctx context.Context, stack *operator.Stack, progress func(doctor.Findin
 		f, err := check(r, ctx)
 		if err != nil {
 			f = doctor.Unchecked(err)
-			if f.Status = doctor.Fail; ctx.Err() != nil {
+			f.Status = doctor.Fail
+			if ctx.Err() != nil {
 				f.Detail, f.Fix = "not checked: the run was interrupted", "run tact doctor --live again"
 			}
 		}
